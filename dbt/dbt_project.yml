@@ -33,4 +33,7 @@ models:
     marts:
       +materialized: table
       +contract: {enforced: true}
+      +on_schema_change: fail
+      # The file that is published. Spark has one catalog, and ignores this.
+      +database: marts
       +meta: {dagster: {group: marts}}

@@ -32,21 +32,21 @@ class Manifest:
         added = {self._name(draft): _digest(draft) for draft in drafts}
         names = {each for name in added for each in (Path(name), *Path(name).parents)}
         sync(*(self.incoming / name for name in names))  # this may soon be the only copy
-        lines = (f"{digest}  {name}\n" for name, digest in sorted((self._listed() | added).items()))
+        lines = (f"{digest}  {name}\n" for name, digest in sorted((self.listed() | added).items()))
         write_durably(self.path, "".join(lines).encode())
         self._move_in(added)
 
     def finish_commit(self) -> None:
         """The one that a crash cut short, if any."""
         if drafts := [path for path in self.incoming.rglob("*.*") if path.is_file()]:
-            listed = self._listed()
+            listed = self.listed()
             names = {self._name(draft): draft for draft in drafts}
             self._move_in([n for n in names.keys() & listed if _digest(names[n]) == listed[n]])
 
     def check(self, pattern: str) -> None:
         """Needs no lock: it looks at each place in the order in which a commit reaches it."""
         found = {Path(name).as_posix() for name in glob(pattern, root_dir=self.folder)}  # noqa: PTH207
-        listed = self._listed()
+        listed = self.listed()
         for name in sorted(found - listed.keys()):
             if not self.path.exists():
                 raise damaged(self.path, "it is missing")
@@ -63,7 +63,7 @@ class Manifest:
     def _name(self, draft: Path) -> str:
         return draft.relative_to(self.incoming).as_posix()
 
-    def _listed(self) -> dict[str, str]:
+    def listed(self) -> dict[str, str]:
         try:
             lines = self.path.read_text(encoding="utf-8", errors="replace").splitlines()
         except FileNotFoundError:

@@ -186,6 +186,7 @@ def published_marts(project: DbtProject) -> dg.AssetsDefinition:
                 "sum(unpriced_tokens) as unpriced_tokens from fct_turns"
             )
             metadata = dict(zip(totals.columns, totals.fetchall()[0], strict=True))
+        books.warehouse.keep()
         books.warehouse.discard()
         yield dg.MaterializeResult(metadata=metadata | {"path": books.home.marts_file})
 

@@ -20,17 +20,17 @@ from filelock import FileLock
 
 from ingest.errors import BooksError
 from orchestration.bundled import DBT_PROJECT
-from orchestration.engines import open_warehouse
 from orchestration.home import Home
+from orchestration.warehouse import Warehouse
 
 FAILED = {"error", "fail"}
 PARSED_FILE = "partial_parse.msgpack"
 
 
 class DbtProject:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, warehouse: Warehouse) -> None:
         self.folder = home.work / "dbt"
-        self.warehouse = open_warehouse(home)
+        self.warehouse = warehouse
         self.variables = json.dumps(
             {"engine": self.warehouse.engine, "database_path": str(self.warehouse.path)}
         )
@@ -67,6 +67,7 @@ class DbtProject:
 
         (self.folder / "dbt.log").unlink(missing_ok=True)  # or it grows with every night
         arguments = ["build", "--exclude-resource-type", "unit_test", "--no-write-json"]
+        arguments += [] if self.warehouse.is_incremental else ["--full-refresh"]
         # The fingerprint vouches for the parse, which dbt would take a second to check again.
         if self.manifest and not self.parsed:
             self.parsed = Manifest.from_msgpack((self.folder / PARSED_FILE).read_bytes())

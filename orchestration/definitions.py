@@ -28,7 +28,7 @@ def build_definitions(
 ) -> dg.Definitions:
     settings, warehouse = read_settings(home), open_warehouse(home)
     home.create()
-    project = DbtProject(home)
+    project = DbtProject(home, warehouse)
 
     @dg.resource(description="The home, locked for the length of a run.")
     def books(context: dg.InitResourceContext) -> Iterator[Books]:

@@ -9,6 +9,7 @@ from jinja2 import Environment
 
 from orchestration.dbt_project import DbtProject
 from orchestration.home import Home
+from orchestration.warehouse import Warehouse
 
 COMMAND = "uv run python -m orchestration.dictionary > docs/marts.md"
 TEMPLATE = """\
@@ -60,4 +61,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         home = Home(Path(folder))
         home.create()
-        print(dictionary(DbtProject(home).marts), end="")
+        print(dictionary(DbtProject(home, Warehouse(home)).marts), end="")

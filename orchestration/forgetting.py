@@ -94,6 +94,7 @@ def _erase_work(home: Home) -> None:
 
     warehouse = Warehouse(home)
     warehouse.discard()
+    warehouse.kept.discard()
     shutil.rmtree(warehouse.inputs, ignore_errors=True)
     shutil.rmtree(home.data_docs, ignore_errors=True)
     for log in home.work.glob("dbt/dbt.log*"):

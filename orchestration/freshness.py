@@ -24,11 +24,9 @@ class Freshness:
         self.stamp = home.work / "last_refresh"
         zones = (UTC, ZoneInfo(read_settings(home).time_zone))
         days = [datetime.now(zone).date() for zone in zones]
-        models = [DBT_PROJECT / name for name in ("dbt_project.yml", "macros", "models", "tests")]
-        program = [*models, PRICING_SEEDS, *PACKAGES]
         typed = [home.settings_file, home.inputs, home.price_pages]
         logs = [*sources.local_logs(), *(sources.drop.entries() if sources.drop else [])]
-        self.causes = f"{days} {logs} {_state([*program, *typed])}"
+        self.causes = f"{days} {logs} {program_state()} {_state(typed)}"
 
     def is_unchanged(self) -> bool:
         return self.stamp.exists() and self.stamp.read_bytes() == self._digest()
@@ -39,6 +37,11 @@ class Freshness:
     def _digest(self) -> bytes:
         results = _state([self.home.raw, self.home.published])
         return hashlib.sha256(f"{self.causes} {results}".encode(errors="replace")).digest()
+
+
+def program_state() -> list[tuple[object, ...]]:
+    models = [DBT_PROJECT / name for name in ("dbt_project.yml", "macros", "models", "tests")]
+    return _state([*models, PRICING_SEEDS, *PACKAGES])
 
 
 def _state(places: Iterable[Path]) -> list[tuple[object, ...]]:

@@ -29,6 +29,7 @@ class Models:
             "ref": self.ref,
             "source": lambda schema, table: self.relations[f"{schema}.{table}"],
             "var": _variables().__getitem__,
+            "flags": SimpleNamespace(FULL_REFRESH=True),
             "adapter": SimpleNamespace(dispatch=lambda name: self.context[f"duckdb__{name}"]),
         }
         self.context |= vars(_template("macros/*.sql").make_module(self.context))

@@ -19,9 +19,6 @@ from orchestration.settings import read_settings
 from orchestration.sql import literal
 from orchestration.warehouse import Warehouse
 
-# BI drivers bring their own DuckDB, and none before 2.0 opens its default format.
-STORAGE_VERSION = "v1.0.0"
-
 
 def publish(home: Home, marts: Sequence[Mapping[str, Any]]) -> None:
     settings, folder = read_settings(home), home.published
@@ -94,20 +91,19 @@ def _share(path: Path, group: str | None) -> None:
 
 def _write(warehouse: Warehouse, marts: Sequence[Mapping[str, Any]], database: Path) -> None:
     with warehouse.connect() as connection:
-        connection.execute(
-            f"attach {literal(database)} as draft (storage_version '{STORAGE_VERSION}')"
-        )
         connection.execute("begin")
         for mart in marts:
             name = mart["name"]
             parquet = database.parent / "parquet" / f"{name}.parquet"
             connection.execute(f"copy {name} to {literal(parquet)} (compression zstd)")
-            connection.execute(f"create table draft.{name} as select * from {name}")
-            connection.execute(f"comment on table draft.{name} is {_comment(mart)}")
+            # Only Spark builds them elsewhere.
+            connection.execute(f"create table if not exists marts.{name} as from {name}")
+            connection.execute(f"comment on table marts.{name} is {_comment(mart)}")
             for column in mart["columns"].values():
-                target = f"draft.{name}.{column['name']}"
+                target = f"marts.{name}.{column['name']}"
                 connection.execute(f"comment on column {target} is {_comment(column)}")
-        connection.execute("commit; detach draft")
+        connection.execute("commit; checkpoint marts")
+    shutil.copyfile(warehouse.marts_file, database)
 
 
 def _comment(node: Mapping[str, Any]) -> str:

@@ -1,12 +1,13 @@
-"""The private DuckDB file that dbt builds in. Nothing reads it but the refresh."""
+"""The private DuckDB files that dbt builds in. Nothing reads them but the refresh."""
 
 import shutil
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
 import duckdb
+import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -16,9 +17,13 @@ from ingest.errors import BooksError
 from ingest.store import STORED, RawStore
 from orchestration.history import History
 from orchestration.home import Home
-from orchestration.sql import DUCKDB_OPTIONS, scan
+from orchestration.kept import Basis, Kept
+from orchestration.sql import DUCKDB_OPTIONS, literal, scan
 
 Stage = Literal["built", "checked"]
+# BI drivers bring their own DuckDB, and none before 2.0 opens its default format.
+STORAGE_VERSION = "v1.0.0"
+LAST_BUILD = ("int_session_links", "int_projects", "int_price_versions", "int_regions")
 BYTES_PER_THREAD, BYTES_PER_RAW_BYTE = 220 * 10**6, 7
 # Copying such a file once takes about as long as opening it for each model.
 SMALL_FILE_BYTES = 128 * 2**10
@@ -41,11 +46,22 @@ class Warehouse:
         self.inputs = home.work / "inputs"
         self.folder = home.work / "warehouse"
         self.path = self.folder / "warehouse.duckdb"
+        self.marts_file = self.folder / "marts.duckdb"  # is published as it is
+        self.kept_file = self.folder / "kept.duckdb"
+        self.basis_file = self.folder / "basis.json"
+        self.kept = Kept(home)
+        self.is_incremental = False
 
     @contextmanager
     def connect(self) -> Iterator[duckdb.DuckDBPyConnection]:
         with duckdb.connect(self.path, config=DUCKDB_OPTIONS) as connection:
-            connection.execute("set enable_progress_bar = false")
+            connection.execute(f"""
+                set enable_progress_bar = false;
+                attach if not exists {literal(self.marts_file)} as marts
+                    (storage_version '{STORAGE_VERSION}');
+                attach if not exists {literal(self.kept_file)} as kept;
+                set search_path = 'warehouse.main,marts.main,kept.main'
+            """)
             yield connection
 
     @contextmanager
@@ -84,28 +100,44 @@ class Warehouse:
             pq.write_table(table, self.inputs / f"{name}.parquet")
 
     def start(self) -> None:
-        """An empty database with a view for each of dbt's sources."""
+        """A view for each of dbt's sources, and the last build's tables if they still hold."""
         self.discard()
         self.store.check()
         self.folder.mkdir()
+        basis = self.kept.basis(self.engine, self.inputs)
+        self.basis_file.write_bytes(msgspec.json.encode(basis))
+        seen = self.kept.take(basis, self.marts_file, self.kept_file)
+        self.is_incremental = seen is not None
         last_refresh = len(self.history.refresh_ids())
         with self.connect() as connection:
             schemas = {
                 "raw": {name: self._raw_table(name) for name in STORED},
+                "new": {name: self._raw_table(name, but=seen or ()) for name in STORED},
                 "inputs": {path.stem: f"from {scan([path])}" for path in self.inputs.iterdir()},
                 "history": self.history.until(last_refresh),
                 "earlier_book": self.history.book(connection, last_refresh),
             }
+            if self.is_incremental:
+                schemas["last_build"] = {name: f"from kept.last_{name}" for name in LAST_BUILD}
             for schema, views in schemas.items():
                 connection.execute(f"create schema {schema}")
                 for name, query in views.items():
                     connection.execute(f"create view {schema}.{name} as {query}")
 
-    def _raw_table(self, name: str) -> str:
+    def _raw_table(self, name: str, but: Container[Path] = ()) -> str:
         # The empty file gives every column a type, even one that older batches lack.
         columns = self.folder / f"{name}.parquet"
         pq.write_table(to_table(STORED[name], []), columns)
-        return f"from {scan([columns, *self.store.files(name)])}"
+        files = (file for file in self.store.files(name) if file not in but)
+        return f"from {scan([columns, *files])}"
+
+    def keep(self) -> None:
+        """Leave a published build's tables for the next one."""
+        with self.connect() as connection:
+            for name in LAST_BUILD:
+                connection.execute(f"create or replace table kept.last_{name} as from {name}")
+        basis = msgspec.json.decode(self.basis_file.read_bytes(), type=Basis)
+        self.kept.leave(basis, self.kept_file)
 
     def discard(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -120,8 +152,9 @@ class Warehouse:
 
     def row_counts(self) -> dict[str, int]:
         with self.connect() as connection:
-            sizes = connection.sql("select table_name, estimated_size from duckdb_tables()")
-            return dict(sizes.fetchall())
+            query = "select table_name from duckdb_tables() where schema_name = 'main'"
+            names = connection.sql(query).fetchall()
+            return {name: connection.table(name).shape[0] for (name,) in names}
 
     def read(self, models: Iterable[str]) -> dict[str, pa.Table]:
         with self.connect() as connection:

@@ -62,7 +62,7 @@ class Builder:
         self.home.create()
         self.warehouse = Warehouse(self.home)
         self.store = self.warehouse.store
-        self.dbt = DbtProject(self.home)
+        self.dbt = DbtProject(self.home, self.warehouse)
 
     def reset(self, prices="", settings=""):
         for folder in (self.home.raw, self.home.inputs, self.home.price_pages):

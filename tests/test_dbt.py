@@ -47,7 +47,7 @@ def test_every_data_test_can_fail(builder):
         connection.execute("update mart_price_change_impact set usage_effect_usd = 7")
         connection.execute("update fct_activity set cost_usd = 7")
         connection.execute("insert into dim_price_versions from dim_price_versions")
-    results = builder.dbt.invoke(["test", "--select", "test_type:data"]).results
+        results = builder.dbt.invoke(["test", "--select", "test_type:data"]).results
     assert {result.status for result in results} == {"fail"}
     with pytest.raises(BooksError, match="the last marts stay"):
         raise_on_failure(results)

@@ -1,5 +1,5 @@
 {# A raw table's rows with their file, less those whose line a newer parser has read since. #}
-{% macro logged_rows(table) -%}
+{% macro logged_rows(table, touched_only=false) -%}
 select
     logged.*,
     coalesce(logged.named_agent, file_reads.agent) as agent,
@@ -8,7 +8,7 @@ select
     file_reads.source_file,
     file_reads.read_number,
     file_reads.parser_version
-from {{ source('raw', table) }} as logged
+from {{ touched_rows(table) if touched_only else source('raw', table) }} as logged
 inner join {{ ref('stg_raw__reads') }} as file_reads on logged.read_id = file_reads.read_id
 {# Joins, since `not exists` makes DuckDB hold the whole table in memory. #}
 left join (
@@ -31,7 +31,7 @@ where
 {# Captures and telemetry retell a transcript under other ids. They give way to it: for blocks by
    session, and for events by session and kind. Telemetry's decisions stay: their call ids match. #}
 {% macro retold(table) -%}
-{% set told = source('raw', 'events' if table == 'events' else 'sessions') %}
+{% set told = touched_rows('events' if table == 'events' else 'sessions') %}
 select distinct
     retelling.read_id,
     {% if table == 'events' %}retelling.kind,{% endif %}

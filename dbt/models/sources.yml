@@ -12,6 +12,24 @@ sources:
       - {name: bad_lines, description: One row per line that could not be read.}
       - {name: reparsed, description: Lines that a newer parser has read again.}
 
+  - name: new
+    description: The part of the raw tables that the last build did not see.
+    tables:
+      - {name: reads, description: New readings of files.}
+      - {name: sessions, description: Their threads.}
+      - {name: usage, description: Their reports of tokens.}
+      - {name: blocks, description: Their pieces of messages.}
+      - {name: events, description: Their events.}
+      - {name: reparsed, description: Their lines that an older parser had read.}
+
+  - name: last_build
+    description: These models as the last build made them. A full build reads none.
+    tables:
+      - {name: int_session_links, description: The links among the rows that it saw.}
+      - {name: int_projects, description: Its project for each folder.}
+      - {name: int_price_versions, description: Its rates.}
+      - {name: int_regions, description: Its regional multipliers.}
+
   - name: inputs
     description: The price seeds, the team's own prices and the settings, as of this refresh.
     tables:

@@ -3,51 +3,34 @@
 
 {% set tokens = ['input_tokens', 'cache_read_tokens', 'cache_write_tokens', 'output_tokens'] %}
 {% set dollars = ['cost_usd', 'cost_upper_usd', 'fee_usd', 'list_cost_usd'] %}
-{% set marts = {'fct_turns': '1', 'fct_sessions': 'turns', 'mart_daily_costs': 'turns'} %}
+{#- Each model, its count of turns, and what it must agree with fct_turns on. -#}
+{% set models = [
+    ('int_turns', '1', tokens),
+    ('int_turn_costs', '1', dollars),
+    ('fct_sessions', 'turns', tokens + dollars),
+    ('mart_daily_costs', 'turns', tokens + dollars),
+] %}
 
-with counted as (
-    select
-        {% for column in tokens %}
-            sum({{ column }}) as {{ column }},
-        {% endfor %}
-        count(*) as turns
-    from {{ ref('int_turns') }}
-),
-
-costed as (
-    select
-        {% for column in dollars %}
-            sum({{ column }}) as {{ column }},
-        {% endfor %}
-        count(*) as turns
-    from {{ ref('int_turn_costs') }}
-),
-
-marts as (
-    {% for mart, turns in marts.items() %}
+{% for model, turns, columns in models %}
+    select '{{ model }}' as model
+    from (
         select
-            '{{ mart }}' as mart,
-            {% for column in tokens + dollars %}
+            {% for column in columns %}
                 sum({{ column }}) as {{ column }},
             {% endfor %}
             coalesce(sum({{ turns }}), 0) as turns
-        from {{ ref(mart) }}
-        {% if not loop.last %}
-            union all
+        from {{ ref(model) }}
+        union distinct
+        select
+            {% for column in columns %}
+                sum({{ column }}) as {{ column }},
+            {% endfor %}
+            count(*) as turns
+        from {{ ref('fct_turns') }}
+        {% if model.startswith('int_') %}
+            where {{ is_touched('session_id') }}
         {% endif %}
-    {% endfor %}
-)
-
-select marts.*
-from marts
-cross join counted
-cross join costed
-where
-    marts.turns <> counted.turns
-    or marts.turns <> costed.turns
-    {% for column in tokens %}
-        or marts.{{ column }} is distinct from counted.{{ column }}
-    {% endfor %}
-    {% for column in dollars %}
-        or marts.{{ column }} is distinct from costed.{{ column }}
-    {% endfor %}
+    ) as totals
+    having count(*) > 1
+    {{ 'union all' if not loop.last }}
+{% endfor %}

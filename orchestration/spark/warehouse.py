@@ -59,6 +59,9 @@ class SparkWarehouse(Warehouse):
                 raise failure(self.home, "build the checks", error) from error
         self._attach_tables()
 
+    def keep(self) -> None:
+        """Nothing: each build is full."""
+
     def row_counts(self) -> dict[str, int]:
         with self.connect() as connection:
             return {
@@ -79,7 +82,7 @@ class SparkWarehouse(Warehouse):
         """A table is one folder to Spark. A long one's files are linked, and a short one copied."""
         folder = self.sources / schema / name
         folder.mkdir(parents=True)
-        if schema == "raw":
+        if schema in ("raw", "new"):
             files = self.store.files(name)
         elif schema == "history":
             files = list(self.history.refreshes.glob(f"*/{name}.parquet"))

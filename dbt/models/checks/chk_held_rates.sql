@@ -9,7 +9,7 @@ with held as (
     where
         verdict = 'held' and (
             price_list <> 'litellm'
-            or model in (select used.priced_model from {{ ref('int_turn_costs') }} as used)
+            or model in (select used.priced_model from {{ ref('fct_turns') }} as used)
         )
     union all
     select

@@ -8,7 +8,7 @@ with sessions as (
         abs(list_cost_usd - reported_cost_usd) as difference_usd,
         unpriced_tokens = 0 and reported_cost_usd > 0 and abs(list_cost_usd - reported_cost_usd)
         > greatest({{ tolerated_share }} * reported_cost_usd, {{ tolerated_usd }}) as is_disputed
-    from {{ ref('int_runs') }}
+    from {{ ref('fct_sessions') }}
 ),
 
 ranked as (

@@ -1,13 +1,11 @@
 {# Several times the largest context window, and the longest response, of any model. #}
 {% set most_prompt_tokens, most_output_tokens = 10 ** 7, 10 ** 6 %}
 
--- Staging takes such a request's uncached input to be zero.
 with overcached as (
     select distinct
         source_file,
         source_line
-    from {{ ref('stg_raw__usage') }}
-    where is_cache_above_input
+    from {{ ref('int_overcached_lines') }}
 ),
 
 turns as (

@@ -32,12 +32,13 @@ fields as (
         runs.agent,
         runs.agent_version,
         'usage' as field,
-        sum(work_done.tool_calls) as requests,
-        sum(case when runs.turns > 0 then work_done.tool_calls else 0 end) as filled,
+        sum(runs.tool_calls) as requests,
+        sum(case when runs.turns > 0 then runs.tool_calls else 0 end) as filled,
         sum(runs.cost_usd) as usd
-    from {{ ref('int_runs') }} as runs
-    inner join {{ ref('int_session_work') }} as work_done on runs.root_key = work_done.root_key
-    where runs.log_kind = 'transcript'
+    from {{ ref('fct_sessions') }} as runs
+    inner join {{ ref('int_session_notes') }} as notes
+        on runs.agent = notes.agent and runs.session_id = notes.session_id
+    where notes.log_kind = 'transcript' and runs.tool_calls is not null
     group by runs.agent, runs.agent_version
 ),
 
@@ -53,20 +54,6 @@ compared as (
         partition by agent, field order by {{ version_number('agent_version') }}, agent_version
         rows between unbounded preceding and 1 preceding
     )
-),
-
-unknown as (
-    select
-        events.agent,
-        events.session_id,
-        events.source_file,
-        events.source_line,
-        threads.agent_version,
-        substring(events.name, 1, 60) as name
-    from {{ ref('stg_raw__events') }} as events
-    left join {{ ref('int_sessions') }} as threads
-        on events.agent = threads.agent and events.session_id = threads.session_id
-    where events.kind = 'unknown_record'
 )
 
 select
@@ -86,9 +73,9 @@ select
     agent,
     name,
     {{ version_range('agent_version') }},
-    min(concat(source_file, ':', source_line)) as first_line,
+    min(first_line) as first_line,
     0 as silent_requests,
     count(distinct session_id) as unknown_sessions,
     {{ as_usd('null') }} as usd_at_stake
-from unknown
+from {{ ref('int_unknown_records') }}
 group by agent, name

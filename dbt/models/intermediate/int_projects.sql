@@ -13,7 +13,7 @@ with places as (
         cwd,
         repository,
         false as is_checkout
-    from {{ ref('int_turns') }}
+    from {{ ref('int_session_uses') }}
 ),
 
 paths as (

@@ -25,6 +25,7 @@ totals as (
         {{ sum_usd('case when session_id <> root_session_id then cost_usd end') }}
             as subagent_cost_usd
     from {{ ref('fct_turns') }}
+    where {{ is_touched('session_id') }}
     group by agent, root_session_id
 ),
 

@@ -5,6 +5,9 @@ models:
     description: One row per thread, top-level or subagent, with the session that it rolls up to.
   - name: int_runs
     description: One row per top-level session, with whose it is and its totals.
+  - name: int_session_notes
+    description: One row per top-level session, with its kind of log and its first pull request.
+    config: {materialized: incremental, database: kept}
   - name: int_people
     description: One row per person and period in a team.
   - name: int_projects

@@ -4,6 +4,7 @@ models:
   - name: fct_activity
     description: >
       One row per top-level session, activity and phase. The costs add up to the session's.
+    config: {materialized: incremental}
     columns:
       - name: session_id
         data_type: string

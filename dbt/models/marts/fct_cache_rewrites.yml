@@ -4,6 +4,7 @@ models:
   - name: fct_cache_rewrites
     description: >
       One row per turn that sent its context uncached after more than five idle minutes.
+    config: {materialized: incremental}
     columns:
       - name: session_id
         data_type: string

@@ -4,6 +4,7 @@ models:
   - name: fct_compactions
     description: >
       One row per compaction of a thread's context.
+    config: {materialized: incremental}
     columns:
       - name: session_id
         data_type: string

@@ -4,6 +4,7 @@ models:
   - name: fct_context_burn
     description: >
       One row per top-level session and kind of content re-sent. The costs add up to the session's input cost, cache included.
+    config: {materialized: incremental}
     columns:
       - name: session_id
         data_type: string

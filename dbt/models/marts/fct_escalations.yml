@@ -4,6 +4,7 @@ models:
   - name: fct_escalations
     description: >
       One row per call that stopped to ask for approval, or was refused.
+    config: {materialized: incremental}
     columns:
       - name: session_id
         data_type: string

@@ -5,6 +5,7 @@ models:
     description: >
       One row per top-level session, its subagents rolled in. Tokens and costs are null where the
       session has no turn of its own.
+    config: {materialized: incremental}
     columns:
       - name: session_id
         data_type: string

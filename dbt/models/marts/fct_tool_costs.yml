@@ -4,6 +4,7 @@ models:
   - name: fct_tool_costs
     description: >
       One row per top-level session and tool, MCP server, skill or subagent type. Categories overlap, so never sum across them.
+    config: {materialized: incremental}
     columns:
       - name: session_id
         data_type: string

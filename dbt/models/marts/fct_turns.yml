@@ -4,6 +4,7 @@ models:
   - name: fct_turns
     description: >
       One row per model request, however many lines, files, forks or loads repeat it.
+    config: {materialized: incremental}
     columns:
       - name: turn_id
         data_type: string

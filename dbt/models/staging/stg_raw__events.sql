@@ -1,1 +1,1 @@
-{{ logged_rows('events') }}
+{{ logged_rows('events', touched_only=true) }}

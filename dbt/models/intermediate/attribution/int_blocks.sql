@@ -5,7 +5,7 @@ with repeated as (
     select
         {{ item_key }} as item_key,
         logged.position
-    from {{ source('raw', 'blocks') }} as logged
+    from {{ touched_rows('blocks') }} as logged
     group by all
     having count(*) > 1
 ),

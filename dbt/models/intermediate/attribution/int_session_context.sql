@@ -4,7 +4,7 @@ with limits as (
         file_reads.agent,
         logged.session_id,
         max(logged.context_window_tokens) as context_window_tokens
-    from {{ source('raw', 'usage') }} as logged
+    from {{ touched_rows('usage') }} as logged
     inner join {{ ref('stg_raw__reads') }} as file_reads on logged.read_id = file_reads.read_id
     where logged.context_window_tokens > 0
     group by file_reads.agent, logged.session_id

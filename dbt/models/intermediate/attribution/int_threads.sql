@@ -9,3 +9,4 @@ select
     dense_rank() over (order by agent, root_session_id) as root_key,
     session_id <> root_session_id as is_subagent
 from {{ ref('int_sessions') }}
+where {{ is_touched('session_id') }}

@@ -47,32 +47,14 @@ files as (
         end as path
     from written
     left join roots on written.root_key = roots.root_key and not roots.is_subagent
-),
-
-merged as (
-    select
-        runs.root_key,
-        concat('/', task_files.path) as ending,
-        regexp_extract(task_files.path, '[^/]*$', 0) as file_name
-    from {{ source('inputs', 'task_files') }} as task_files
-    inner join {{ ref('int_attempts') }} as attempts on task_files.task_id = attempts.task_id
-    inner join {{ ref('int_runs') }} as runs
-        on attempts.agent = runs.agent and attempts.session_id = runs.session_id
 )
 
 select
-    files.root_key,
+    runs.agent,
+    runs.session_id,
     files.path,
-    not bool_or(left(files.path, length(roots.folder)) = roots.folder) as is_outside,
-    case
-        when files.root_key in (select known.root_key from merged as known)
-            then count(merged.ending) = 0
-    end as is_unmerged
+    not bool_or(left(files.path, length(roots.folder)) = roots.folder) as is_outside
 from files
+inner join {{ ref('int_runs') }} as runs on files.root_key = runs.root_key
 left join roots on files.root_key = roots.root_key
-left join merged
-    on
-        files.root_key = merged.root_key
-        and regexp_extract(files.path, '[^/]*$', 0) = merged.file_name
-        and right(concat('/', files.path), length(merged.ending)) = merged.ending
-group by files.root_key, files.path
+group by runs.agent, runs.session_id, files.path

@@ -76,7 +76,7 @@ select
         and commands.last_call_id is not null
         and not exists (
             select 1 from asked
-            where asked.call_id = commands.last_call_id
+            where asked.root_key = requests.root_key and asked.call_id = commands.last_call_id
         ),
         false
     ) as is_retry,

@@ -14,18 +14,25 @@
         'compactions': "kind = 'compaction'",
         'interrupts': "kind = 'interrupt'",
     },
-    'int_edited_files': {
+    'edited_files': {
         'files_edited': 'true',
         'files_outside_project': 'is_outside',
         'files_located': 'is_outside is not null',
-        'files_not_merged': 'is_unmerged',
-        'files_compared': 'is_unmerged is not null',
     },
     'done_calls': {'git_reverts': "action = 'revert'", 'shell_removals': 'removes_files'},
     'rewinds': {'rewinds': 'true'},
 } %}
 
-with done_calls as (
+with edited_files as (
+    select
+        runs.root_key,
+        files.is_outside
+    from {{ ref('int_edited_files') }} as files
+    inner join {{ ref('int_runs') }} as runs
+        on files.agent = runs.agent and files.session_id = runs.session_id
+),
+
+done_calls as (
     select calls.*
     from {{ ref('int_blocks') }} as calls
     where

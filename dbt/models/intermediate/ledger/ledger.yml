@@ -12,6 +12,7 @@ models:
     config: {materialized: view}
   - name: int_edited_files
     description: One row per top-level session and file that it wrote.
+    config: {materialized: incremental, database: kept}
   - name: int_run_signals
     description: One row per top-level session, with a count of each signal, logged or not.
     config: {materialized: view}
@@ -21,3 +22,6 @@ models:
   - name: int_run_credits
     description: One row per top-level Codex session, with its credits and its reviewer's tokens.
     config: {materialized: view}
+  - name: int_run_ledger
+    description: One row per top-level session, with all that its own logs tell the ledger.
+    config: {materialized: incremental, database: kept}

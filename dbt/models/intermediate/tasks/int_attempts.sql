@@ -8,32 +8,18 @@ listed as (
     select * from {{ source('inputs', 'attempts') }}
 ),
 
-pull_requests as (
-    select
-        threads.agent,
-        threads.root_session_id as session_id,
-        concat_ws('', events.detail, '#', events.name) as task_id
-    from {{ ref('int_events') }} as events
-    inner join {{ ref('int_threads') }} as threads on events.thread_key = threads.thread_key
-    where events.kind = 'pull_request'
-    qualify row_number() over (
-        partition by events.root_key
-        order by events.occurred_at asc nulls last, events.name asc nulls last
-    ) = 1
-),
-
 clues as (
     select
         sessions.agent,
         sessions.session_id,
-        pull_requests.task_id as pull_request,
+        notes.pull_request,
         case
             when sessions.branch not in ({{ default_branches }})
                 then concat(sessions.project, ':', sessions.branch)
         end as branch
     from sessions
-    left join pull_requests
-        on sessions.agent = pull_requests.agent and sessions.session_id = pull_requests.session_id
+    inner join {{ ref('int_session_notes') }} as notes
+        on sessions.agent = notes.agent and sessions.session_id = notes.session_id
     where lower(sessions.session_id) not in (select lower(listed.session_id) from listed)
 ),
 
