@@ -24,14 +24,16 @@ if TYPE_CHECKING:
     from ingest.load import Loaded
 
 
-def refresh_with_progress(home: Home, given: list[Path], team_dir: str | None) -> "Loaded | None":
+def refresh_with_progress(
+    home: Home, given: list[Path], team_dir: str | None, is_full: bool = False
+) -> "Loaded | None":
     paths = [str(path.expanduser().absolute()) for path in given]
     team = address_of(team_dir, Path.cwd()) if team_dir else None
     sources = choose_sources(home, paths, team)
     _check_sources(home, sources)
 
     with _progress_bar() if sys.stderr.isatty() else nullcontext(_stage_printer()) as show:
-        return refresh(home, sources, show)
+        return refresh(home, sources, show, is_full)
 
 
 @contextmanager
@@ -58,9 +60,11 @@ def _stage_printer() -> OnProgress:
     return lambda stage, _: announce(stage)
 
 
-def refresh_and_report(home: Home, given: list[Path], team_dir: str | None) -> None:
+def refresh_and_report(
+    home: Home, given: list[Path], team_dir: str | None, is_full: bool = False
+) -> None:
     with announced(home):
-        loaded = refresh_with_progress(home, given, team_dir)
+        loaded = refresh_with_progress(home, given, team_dir, is_full)
 
     if loaded:
         found, read, size = loaded

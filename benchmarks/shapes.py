@@ -23,6 +23,7 @@ TOKENS = (20, 30_000, 900, 300)
 COMMANDS = {
     "`refresh`, cold": "refresh --source logs",
     "`refresh`, nothing new": "refresh --source logs",
+    "`refresh`, two more sessions": "refresh --source logs --source night",
     "`collect`": "collect --source logs --to drop --person ada",
     "`collect`, nothing new": "collect --source logs --to drop --person ada",
     "`report`": "report",
@@ -47,6 +48,12 @@ if __name__ == "__main__":
     home = Home.find()
     home.settings_file.write_text('sources = ["../logs"]')
     build_definitions(home).resolve_job_def(JOB).execute_in_process(instance=open_instance(home))
+"""
+POSTGRES = """
+import sys
+from orchestration.home import Home
+from orchestration.postgres import copy_to_postgres
+copy_to_postgres(Home.find().marts_file, sys.argv[1], "agentbooks_benchmark")
 """
 
 
@@ -95,15 +102,17 @@ SHAPES: dict[str, Callable[[Path], None]] = {
 }
 
 
-def time_commands(write_logs: Callable[[Path], None]) -> list[str]:
+def time_commands(write_logs: Callable[[Path], None], postgres: str | None) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         write_logs(scratch)
+        write_pair(scratch / "night", 10**6, 100, START)
         (scratch / "prices.json").write_text(PRICE_PAGE)
         (scratch / "books").mkdir(exist_ok=True)
         variables = {"AGENTBOOKS_HOME": str(scratch / "books"), "USER": "ada"}
         commands = [[AGENTBOOKS, *words.split()] for words in COMMANDS.values()]
         commands.append([sys.executable, "-c", DAGSTER_JOB])
+        commands += [[sys.executable, "-c", POSTGRES, postgres]] if postgres else []
         runs = [measure(command, scratch, variables) for command in commands]
         sizes = size_of(scratch / "logs"), max(run.peak_bytes for run in runs)
         return [*(f"{run.seconds:.2f}" for run in runs), *(f"{size / 1e6:,.0f}" for size in sizes)]
@@ -113,12 +122,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="*", help="logs of Claude Code and Codex")
     parser.add_argument("--only", default="", help="the shapes whose name has this word")
+    parser.add_argument("--postgres", metavar="URL", help="gets the schema agentbooks_benchmark")
     options = parser.parse_args()
     shapes = {folder.name: partial(real_logs, folder) for folder in options.folders} | {
         name: write_logs for name, write_logs in SHAPES.items() if options.only in name
     }
-    columns = [[name, *time_commands(write_logs)] for name, write_logs in shapes.items()]
-    labels = ["Seconds", *COMMANDS, "The Dagster job", "Logs, MB", "Peak memory, MB"]
+    columns = [[name, *time_commands(logs, options.postgres)] for name, logs in shapes.items()]
+    jobs = [*COMMANDS, "The Dagster job", *["Publishing to PostgreSQL"] * bool(options.postgres)]
+    labels = ["Seconds", *jobs, "Logs, MB", "Peak memory, MB"]
     print_table(*zip(labels, *columns, strict=True))
 
 

@@ -1,5 +1,6 @@
 """Worker processes that never outlive the one that started them."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -25,6 +26,7 @@ def collect_garbage_rarely() -> None:
 
 def _start_worker() -> None:
     collect_garbage_rarely()
+    atexit.register(gc.freeze)  # the parent waits for the exit, and so for a last search for cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=_exit_after_parent, daemon=True).start()
 

@@ -10,10 +10,9 @@ from dagster_dbt import dbt_assets
 
 from expectations.checks import CHECKS
 from expectations.findings import Finding
-from expectations.validation import SUITES, validate, warm_up
+from expectations.validation import SUITES, validate
 from ingest.price_pages import VENDORS
 from ingest.store import STORED
-from orchestration.dashboard.shell import prepare_shell
 from orchestration.data_docs import keep_batches
 from orchestration.dbt_project import FAILED, DbtProject, raise_on_failure
 from orchestration.inputs import INPUT_SOURCES, read_inputs
@@ -100,8 +99,6 @@ def dbt_models(project: DbtProject) -> dg.AssetsDefinition:
         """Builds and tests every model, even when fewer are selected: the marts must agree."""
         report = partial(books.on_progress, "Building marts")
         report(0)
-        books.checker.submit(warm_up)
-        books.checker.submit(prepare_shell, books.home.dashboard_cache)
         books.warehouse.start()
         results = books.dbt.build(report)
         yield from _dbt_events(context, books, results)

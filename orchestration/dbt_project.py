@@ -14,6 +14,7 @@ from functools import cached_property
 from importlib.metadata import version
 from typing import Any
 
+from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.cli.main import dbtRunner
 from dbt.contracts.graph.manifest import Manifest
 from filelock import FileLock
@@ -67,7 +68,8 @@ class DbtProject:
 
         (self.folder / "dbt.log").unlink(missing_ok=True)  # or it grows with every night
         arguments = ["build", "--exclude-resource-type", "unit_test", "--no-write-json"]
-        arguments += [] if self.warehouse.is_incremental else ["--full-refresh"]
+        # A night's queries are short, so one can run while dbt prepares the next.
+        arguments += ["--threads", "2"] if self.warehouse.is_incremental else ["--full-refresh"]
         # The fingerprint vouches for the parse, which dbt would take a second to check again.
         if self.manifest and not self.parsed:
             self.parsed = Manifest.from_msgpack((self.folder / PARSED_FILE).read_bytes())
@@ -87,6 +89,8 @@ class DbtProject:
                 *("--vars", self.variables, "--no-send-anonymous-usage-stats"),
             ]
         )
+        # Told not to keep its connection, dbt would write a checkpoint after every model.
+        DuckDBConnectionManager.close_all_connections()
         cause = outcome.exception
         while isinstance(cause, Exception):
             cause = cause.__context__

@@ -1,17 +1,17 @@
 """The job and the schedule of one home."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 
 import dagster as dg
 
 from ingest.errors import BooksError
-from ingest.workers import worker_pool
 from orchestration import assets
 from orchestration.dbt_project import DbtProject
 from orchestration.engines import open_warehouse
 from orchestration.forgetting import finish_forgetting
+from orchestration.head_start import HeadStart, started_checker
 from orchestration.home import Home
-from orchestration.intake import Intake
 from orchestration.lock import OnProgress, locked
 from orchestration.resources import Books
 from orchestration.run_history import fail_killed_runs, prune_runs
@@ -24,20 +24,22 @@ QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
 def build_definitions(
-    home: Home, on_progress: OnProgress = lambda *_: None, head_start: Intake | None = None
+    home: Home, on_progress: OnProgress = lambda *_: None, head_start: HeadStart | None = None
 ) -> dg.Definitions:
     settings, warehouse = read_settings(home), open_warehouse(home)
     home.create()
+    intake = head_start.intake if head_start else None
     project = DbtProject(home, warehouse)
 
     @dg.resource(description="The home, locked for the length of a run.")
     def books(context: dg.InitResourceContext) -> Iterator[Books]:
-        with locked(home, on_progress), worker_pool(1) as checker:
+        checking = nullcontext(head_start.checker) if head_start else started_checker(home)
+        with locked(home, on_progress), checking as checker:
             finish_forgetting(home)
             if context.instance and context.run:
                 fail_killed_runs(home, context.instance, context.run.run_id)
                 prune_runs(home, context.instance)
-            yield Books(home, warehouse, project, checker, on_progress, head_start)
+            yield Books(home, warehouse, project, checker, on_progress, intake)
 
     job = dg.define_asset_job(
         JOB,

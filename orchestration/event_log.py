@@ -3,6 +3,7 @@
 Dagster makes a new engine for every statement, which costs a run with our many assets seconds.
 """
 
+import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
@@ -28,6 +29,10 @@ class PooledEventLog(SqliteEventLogStorage):
     def index_connection(self) -> AbstractContextManager[Any]:
         return self._pooled("index")
 
+    def has_table(self, table_name: str) -> bool:
+        with self.index_connection() as connection:
+            return bool(connection.dialect.has_table(connection, table_name))
+
     @contextmanager
     def _pooled(self, shard: str) -> Iterator[sqlalchemy.Connection]:
         if shard not in self.engines:
@@ -35,6 +40,7 @@ class PooledEventLog(SqliteEventLogStorage):
                 self.engines[shard] = sqlalchemy.create_engine(
                     self.conn_string_for_shard(shard), connect_args={"timeout": BUSY_SECONDS}
                 )
+                sqlalchemy.event.listen(self.engines[shard], "connect", _sync_rarely)
         with self.engines[shard].begin() as connection:
             yield connection
 
@@ -42,3 +48,8 @@ class PooledEventLog(SqliteEventLogStorage):
         for engine in self.engines.values():
             engine.dispose()
         super().dispose()
+
+
+def _sync_rarely(connection: sqlite3.Connection, _: object) -> None:
+    """With Dagster's write-ahead log, a power cut then loses at most the last events."""
+    connection.execute("pragma synchronous = normal")

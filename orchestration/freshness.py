@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from orchestration.bundled import DBT_PROJECT, PRICING_SEEDS
 from orchestration.home import Home
-from orchestration.settings import Sources, read_settings
+from orchestration.settings import Listing, read_settings
 
 PACKAGES = [
     Path(__file__).parents[1] / name for name in ("expectations", "ingest", "orchestration")
@@ -19,14 +19,13 @@ PACKAGES = [
 class Freshness:
     """Made before a refresh reads its inputs, so that an edit during it counts as new."""
 
-    def __init__(self, home: Home, sources: Sources) -> None:
+    def __init__(self, home: Home, listing: Listing) -> None:
         self.home = home
         self.stamp = home.work / "last_refresh"
         zones = (UTC, ZoneInfo(read_settings(home).time_zone))
         days = [datetime.now(zone).date() for zone in zones]
         typed = [home.settings_file, home.inputs, home.price_pages]
-        logs = [*sources.local_logs(), *(sources.drop.entries() if sources.drop else [])]
-        self.causes = f"{days} {logs} {program_state()} {_state(typed)}"
+        self.causes = f"{days} {listing} {program_state()} {_state(typed)}"
 
     def is_unchanged(self) -> bool:
         return self.stamp.exists() and self.stamp.read_bytes() == self._digest()

@@ -12,21 +12,21 @@ from ingest.store import RawStore
 from orchestration.engines import open_cluster
 from orchestration.home import Home
 from orchestration.remote_logs import RemoteLogs, scratch_folder
-from orchestration.settings import Sources, read_settings, tell_parsers
+from orchestration.settings import Listing, Sources, read_settings, tell_parsers
 
 
 class Intake:
     """Like a `Load`: workers begin on entering the context, and `finish` stores their rows."""
 
-    def __init__(self, home: Home, sources: Sources) -> None:
+    def __init__(self, home: Home, sources: Sources, listing: Listing | None = None) -> None:
         tell_parsers(read_settings(home).keep_denial_reasons)
         self.home = home
         self.store = RawStore(home.raw)
         self.sources = sources
-        self.entries = sources.drop.entries() if sources.drop else []
+        self.files, self.entries = listing or sources.listing()
 
     def __enter__(self) -> Self:
-        files, drop, remote = list(self.sources.local_logs()), self.sources.drop, None
+        files, drop, remote = list(self.files), self.sources.drop, None
         with ExitStack() as stack:
             if drop and drop.is_remote:
                 scratch = stack.enter_context(scratch_folder(self.store.folder))

@@ -102,8 +102,8 @@ def _write(warehouse: Warehouse, marts: Sequence[Mapping[str, Any]], database: P
             for column in mart["columns"].values():
                 target = f"marts.{name}.{column['name']}"
                 connection.execute(f"comment on column {target} is {_comment(column)}")
-        connection.execute("commit; checkpoint marts")
-    shutil.copyfile(warehouse.marts_file, database)
+        connection.execute("commit")
+    warehouse.copy_marts(database)
 
 
 def _comment(node: Mapping[str, Any]) -> str:

@@ -11,42 +11,49 @@ from orchestration.settings import Sources
 
 if TYPE_CHECKING:
     from ingest.load import Loaded
-    from orchestration.intake import Intake
+    from orchestration.head_start import HeadStart
 
 # Lists the run under the job in the UI. The location is the one that workspace.yaml names.
 JOB_TAGS = {".dagster/repository": "__repository__@agentbooks"}
 
 
 def refresh(
-    home: Home, sources: Sources, on_progress: OnProgress = lambda *_: None
+    home: Home, sources: Sources, on_progress: OnProgress = lambda *_: None, is_full: bool = False
 ) -> "Loaded | None":
     """None if there was nothing to do."""
     prepare_instance(home)
     with full_disk_explained(home), locked(home, on_progress):
-        freshness = Freshness(home, sources)
-        if freshness.is_unchanged():
+        listing = sources.listing()
+        freshness = Freshness(home, listing)
+        if freshness.is_unchanged() and not is_full:
             return None
         # With pyarrow and the parsers, these take longer than all of the above.
         from ingest.workers import collect_garbage_rarely
         from orchestration.forgetting import finish_forgetting
+        from orchestration.head_start import HeadStart, started_checker
         from orchestration.intake import Intake
+        from orchestration.kept import Kept
 
+        if is_full:
+            Kept(home).discard()
         collect_garbage_rarely()
         finish_forgetting(home)
-        with Intake(home, sources) as intake:
-            if _run_job(home, sources, intake, on_progress):
+        with started_checker(home) as checker, Intake(home, sources, listing) as intake:
+            if _run_job(home, sources, HeadStart(intake, checker), on_progress):
                 freshness.record()
             return intake.summary
 
 
-def _run_job(home: Home, sources: Sources, intake: "Intake", on_progress: OnProgress) -> bool:
+def _run_job(
+    home: Home, sources: Sources, head_start: "HeadStart", on_progress: OnProgress
+) -> bool:
     """False after an error finding, such as an unreadable log, which the next run tries again."""
-    # Imported here, so that the load's workers have the cores that these seconds leave idle.
+    # Imported here, so that the workers have the cores that these seconds leave idle.
     from dagster import AssetCheckSeverity, DagsterExecutionInterruptedError
 
     from orchestration.definitions import JOB, QUIET, build_definitions
 
-    job = build_definitions(home, on_progress, intake).resolve_job_def(JOB)
+    job = build_definitions(home, on_progress, head_start).resolve_job_def(JOB)
     where = {
         "sources": [str(path) for path in sources.paths],
         "team_dir": sources.drop.address if sources.drop else None,

@@ -15,7 +15,6 @@ class Books:
     home: Home
     warehouse: Warehouse
     dbt: DbtProject
-    # A second process, which imports Great Expectations while this one runs dbt.
     checker: Executor
     on_progress: OnProgress
     # A load that the caller began while Dagster and dbt were starting.

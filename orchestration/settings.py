@@ -14,7 +14,7 @@ from zoneinfo import available_timezones
 
 import msgspec
 
-from ingest.bundle_drop import Drop, address_of
+from ingest.bundle_drop import Drop, Entry, address_of
 from ingest.errors import BooksError, refuse_misnamed, suggestion
 
 if TYPE_CHECKING:
@@ -88,6 +88,11 @@ def read_settings(home: "Home") -> Settings:
     return settings
 
 
+class Listing(NamedTuple):
+    local_logs: list["LogFile"]
+    drop_entries: list[Entry]
+
+
 class Sources(NamedTuple):
     paths: list[Path]
     drop: Drop | None = None
@@ -108,6 +113,9 @@ class Sources(NamedTuple):
 
         person = self.person or (getpass.getuser() if self.paths else NO_PERSON)
         return find_logs(self.paths, person, self.team_folder)
+
+    def listing(self) -> Listing:
+        return Listing(list(self.local_logs()), self.drop.entries() if self.drop else [])
 
     def has_any(self) -> bool:
         return any(self.local_logs()) or bool(self.drop and self.drop.entries())

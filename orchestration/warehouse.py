@@ -22,7 +22,8 @@ from orchestration.sql import DUCKDB_OPTIONS, literal, scan
 
 Stage = Literal["built", "checked"]
 # BI drivers bring their own DuckDB, and none before 2.0 opens its default format.
-STORAGE_VERSION = "v1.0.0"
+READABLE_BY_ALL = "(storage_version 'v1.0.0')"
+MOST_FREE_SHARE = 0.2
 LAST_BUILD = ("int_session_links", "int_projects", "int_price_versions", "int_regions")
 BYTES_PER_THREAD, BYTES_PER_RAW_BYTE = 220 * 10**6, 7
 # Copying such a file once takes about as long as opening it for each model.
@@ -57,8 +58,7 @@ class Warehouse:
         with duckdb.connect(self.path, config=DUCKDB_OPTIONS) as connection:
             connection.execute(f"""
                 set enable_progress_bar = false;
-                attach if not exists {literal(self.marts_file)} as marts
-                    (storage_version '{STORAGE_VERSION}');
+                attach if not exists {literal(self.marts_file)} as marts {READABLE_BY_ALL};
                 attach if not exists {literal(self.kept_file)} as kept;
                 set search_path = 'warehouse.main,marts.main,kept.main'
             """)
@@ -85,7 +85,7 @@ class Warehouse:
             connection.execute(f"create table {table} as from {small}")
             connection.execute(f"create or replace view {view} as from {table} {rest}")
 
-        for name in STORED:
+        for name in () if self.is_incremental else STORED:  # staging holds a night's rows
             files = self.store.files(name)
             large = [file for file in files if file.stat().st_size > SMALL_FILE_BYTES]
             small = sorted(set(files) - set(large))
@@ -130,6 +130,19 @@ class Warehouse:
         pq.write_table(to_table(STORED[name], []), columns)
         files = (file for file in self.store.files(name) if file not in but)
         return f"from {scan([columns, *files])}"
+
+    def copy_marts(self, target: Path) -> None:
+        """DuckDB never gives back the room of replaced rows, so a wasteful file is written anew."""
+        with self.connect() as connection:
+            ((share_free,),) = connection.sql(
+                "select free_blocks / total_blocks from pragma_database_size() "
+                "where database_name = 'marts'"
+            ).fetchall()
+            if share_free > MOST_FREE_SHARE:
+                connection.execute(f"attach {literal(target)} as compact {READABLE_BY_ALL}")
+                connection.execute("copy from database marts to compact; detach compact")
+                return
+        shutil.copyfile(self.marts_file, target)
 
     def keep(self) -> None:
         """Leave a published build's tables for the next one."""

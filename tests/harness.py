@@ -65,7 +65,7 @@ class Builder:
         self.dbt = DbtProject(self.home, self.warehouse)
 
     def reset(self, prices="", settings=""):
-        for folder in (self.home.raw, self.home.inputs, self.home.price_pages):
+        for folder in (self.home.raw, self.home.inputs, self.home.price_pages, self.home.published):
             shutil.rmtree(folder)
         self.home.create()
         self.store.prepare()

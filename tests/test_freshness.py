@@ -1,6 +1,7 @@
 """A refresh stops early only if the last one finished, and nothing has changed since."""
 
 import os
+from contextlib import nullcontext
 from datetime import datetime, timedelta
 
 import pytest
@@ -24,10 +25,11 @@ def team(tmp_path, monkeypatch):
     team.has_error_finding = False
     team.program.write_text("version = 1")
     monkeypatch.setattr(freshness, "PACKAGES", [team.program])
+    monkeypatch.setattr("orchestration.head_start.started_checker", nullcontext)
 
-    def job(home, sources, intake, on_progress):
+    def job(home, sources, head_start, on_progress):
         team.jobs += 1
-        intake.finish()
+        head_start.intake.finish()
         home.marts_file.write_text(f"marts {team.jobs}")
         if team.failure:
             raise team.failure
@@ -39,9 +41,9 @@ def team(tmp_path, monkeypatch):
     return team
 
 
-def runs_the_job(team):
+def runs_the_job(team, **options):
     before = team.jobs
-    refreshing.refresh(team.home, choose_sources(team.home, [], None))
+    refreshing.refresh(team.home, choose_sources(team.home, [], None), **options)
     return team.jobs > before
 
 
@@ -114,3 +116,11 @@ def test_the_job_runs_again_while_an_error_finding_stands(team):
     team.work("ada")
     team.has_error_finding = True
     assert [runs_the_job(team), runs_the_job(team)] == [True, True]
+
+
+def test_a_full_refresh_neither_stops_early_nor_starts_from_the_last(team):
+    kept = team.home.work / "kept"
+    kept.mkdir()
+    assert not runs_the_job(team)
+    assert runs_the_job(team, is_full=True)
+    assert not kept.exists()

@@ -4,6 +4,7 @@ import os
 import random
 import shutil
 
+import duckdb
 import pytest
 import test_attribution
 import test_counting
@@ -227,3 +228,21 @@ def test_every_model_is_of_all_sessions_or_else_ends_in_one_that_is(builder):
     }.values()
     assert {up["name"] for up in sliced if up.get("source_name") == "inputs"} == {*SHARED_INPUTS}
     assert [up["name"] for up in sliced if ".today" in up.get("raw_code", "")] == []
+
+
+def test_replaced_rows_leave_no_room_in_the_published_file(builder, tmp_path):
+    builder.reset()
+    start(builder)
+    rows = "select md5(range::string) as id from range(300_000)"
+    for night, change in enumerate(["create table marts.t as", "delete from t; insert into t"]):
+        with builder.warehouse.connect() as connection:
+            connection.execute(
+                f"begin; {change} {rows}; comment on column marts.t.id is 'An id'; commit"
+            )
+        builder.warehouse.copy_marts(tmp_path / f"night{night}.duckdb")
+    first, second = (path.stat().st_size for path in sorted(tmp_path.iterdir()))
+    assert second < 1.2 * first < builder.warehouse.marts_file.stat().st_size
+    with duckdb.connect(tmp_path / "night1.duckdb") as published:
+        assert published.sql("select count(distinct id) from t").fetchall() == [(300_000,)]
+        comments = published.sql("select comment from duckdb_columns() where table_name = 't'")
+        assert comments.fetchall() == [("An id",)]

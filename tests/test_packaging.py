@@ -53,14 +53,14 @@ def test_an_installed_copy_runs_anywhere_offline(tmp_path, origin):
     assert not (tmp_path / "network").exists()
 
     query = "select sum(cost_usd) from fct_turns"
-    marts = second / "published" / "agentbooks.duckdb"
+    marts = home / "published" / "agentbooks.duckdb"  # which the demo's second night has updated
     script = (
         f"import duckdb; c = duckdb.connect('{marts}', True); print(*c.sql('{query}').fetchone())"
     )
     old_client = uv(
         "run", "--no-project", "--isolated", "--with", "duckdb==1.1.3", "python", "-c", script
     )
-    ours = run("sql", query, "--format", "csv", "--home", second).split()[-1]
+    ours = run("sql", query, "--format", "csv", "--home", home).split()[-1]
     assert old_client.stdout.strip().rstrip("0") == ours
 
 

@@ -33,15 +33,16 @@ DEMO_TOUR = (
 @click.option(
     "--team-dir", metavar="DIR_OR_URL", help="A folder or s3:// address, a subfolder a person."
 )
+@click.option("--full", is_flag=True, help="Build every session anew, even if nothing has changed.")
 @home_option
-def refresh(source: tuple[Path, ...], team_dir: str | None, home: Home) -> None:
+def refresh(source: tuple[Path, ...], team_dir: str | None, full: bool, home: Home) -> None:
     """Read new logs, price them, check them and publish the marts.
 
     With no sources given here or in agentbooks.toml, it reads your own agents' folders.
     """
     from agentbooks.refreshing import refresh_and_report
 
-    refresh_and_report(home, list(source), team_dir)
+    refresh_and_report(home, list(source), team_dir, full)
 
 
 @click.command

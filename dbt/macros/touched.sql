@@ -21,8 +21,8 @@
 {% macro changed_rows(model) -%}
     {% set now, before = ref(model), source('last_build', model) %}
     (
-        (select * from {{ now }} except distinct select * from {{ before }})
+        (select * from {{ now }} except select * from {{ before }})
         union all
-        (select * from {{ before }} except distinct select * from {{ now }})
+        (select * from {{ before }} except select * from {{ now }})
     )
 {%- endmacro %}

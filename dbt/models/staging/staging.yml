@@ -6,6 +6,7 @@ models:
     config: {materialized: table}
   - name: stg_raw__sessions
     description: One row per thread and file.
+    config: {materialized: table}
   - name: stg_raw__usage
     description: One row per report of usage, repeats included, in four disjoint token kinds.
     config: {materialized: slice}

@@ -16,8 +16,12 @@
     reassigned_reads as (
         select read_id
         from {{ source('raw', 'reads') }}
-        where source_file in (select arrived.source_file from {{ source('new', 'reads') }} as arrived)
+        where source_file in (select again.source_file from {{ source('new', 'reads') }} as again)
         qualify count(distinct person) over (partition by source_file) > 1
+    ),
+
+    reparsed as (
+        select record_id from {{ source('new', 'reparsed') }}
     ),
 
     changed as (
@@ -28,7 +32,7 @@
             where read_id in (select reassigned_reads.read_id from reassigned_reads)
             union all
             select session_id from {{ source('raw', table) }}
-            where record_id in (select again.record_id from {{ source('new', 'reparsed') }} as again)
+            where record_id in (select reparsed.record_id from reparsed)
             union all
         {% endfor %}
         select uses.session_id
