@@ -6,7 +6,6 @@ copy of its parent's lines, which keep their task ids and running totals but get
 
 import os
 import re
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 from typing import Any
@@ -45,21 +44,21 @@ class Codex(Parser):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         in_name = THREAD_IN_NAME.search(path.name)
-        thread_id = in_name[0] if in_name else self.session_id
-        self.session = Session(session_id=thread_id, started_at=None)
+        self.session_id = in_name[0] if in_name else self.session_id
+        self.session = self.new_session()
         self.has_begun = False
         self.has_counted = False
         self.own_history_from = 0
         self.is_inherited = False
         # Logs from before task ids use the oldest known ancestor, which forks share.
-        self.origin_id = thread_id
+        self.origin_id = self.session_id
         self.task_id: str | None = None
         self.model: str | None = None
         self.service_tier: str | None = None
         self.effort: str | None = None
         self.cwd: str | None = None
         self.agent_version: str | None = None
-        self.items_seen: Counter[str] = Counter()
+        self.items_seen: dict[str, int] = {}
         self.states: dict[object, object] = {}
         self.open_calls: dict[str | None, str | None] = {}
         self.tools = Tools()
@@ -99,7 +98,7 @@ class Codex(Parser):
         elif record.type == "compacted":
             yield self._event("compaction")
         elif is_header:
-            if payload.id == self.session.session_id:
+            if payload.id == self.session_id:
                 self.agent_version = payload.cli_version or self.agent_version
             elif not self.has_counted:
                 self.origin_id = payload.forked_from_id or payload.id or self.origin_id
@@ -112,8 +111,9 @@ class Codex(Parser):
         if not isinstance(subagent, log.Subagent):
             subagent = log.Subagent(other=subagent)
         spawn, git = subagent.thread_spawn or log.Spawn(), meta.git or log.Git()
+        self.session_id = meta.id or self.session_id
         self.session = Session(
-            session_id=meta.id or self.session.session_id,
+            session_id=self.session_id,
             started_at=meta.timestamp or self.now,
             parent_session_id=spawn.parent_thread_id or meta.parent_thread_id,
             forked_from_id=meta.forked_from_id,
@@ -124,7 +124,7 @@ class Codex(Parser):
             branch=git.branch,
             repository=_repository_name(git.repository_url),
         )
-        self.origin_id = meta.forked_from_id or spawn.parent_thread_id or self.session.session_id
+        self.origin_id = meta.forked_from_id or spawn.parent_thread_id or self.session_id
         self.own_history_from = meta.subagent_history_start_ordinal or 0
         self.cwd = meta.cwd
         return self.session
@@ -186,7 +186,7 @@ class Codex(Parser):
         start, cwd = self.session.cwd, self.cwd
         has_moved = cwd != start and not PurePath(cwd or "").is_relative_to(start or "")
         return Usage(
-            session_id=self.session.session_id,
+            session_id=self.session_id,
             occurred_at=self.now,
             basis=basis,
             task_id=self.task_id or self.origin_id,
@@ -242,14 +242,14 @@ class Codex(Parser):
         tool = ".".join(filter(None, (call.namespace, call.name))) or kind.removesuffix("_call")
         parts = _parts(call.input or call.arguments)
         self.open_calls[call.call_id] = tool
-        block = self._block("tool_call", parts, tool=tool, call_id=call.call_id)
+        block = self._tool_block("tool_call", parts, tool, call.call_id)
         uses = self.tools.call(
             block, _first_text(parts) or bytes(call.action).decode(errors="replace"), self.cwd or ""
         )
         yield block
         for use in uses:
             if use.is_nested:
-                yield self._block("nested_call", [], tool=use.tool, call_id=call.call_id)
+                yield self._tool_block("nested_call", [], use.tool, call.call_id)
             if use.is_escalated:
                 yield self._event("escalation", call_id=call.call_id)
         if tool == "web_search" and peek(call.action, log.Typed).type == "search":
@@ -257,7 +257,7 @@ class Codex(Parser):
 
     def _tool_result(self, result: log.Payload) -> Iterator[Row]:
         parts, tool = _parts(result.output), self.open_calls.pop(result.call_id, None)
-        yield self._block("tool_result", parts, tool=tool, call_id=result.call_id)
+        yield self._tool_block("tool_result", parts, tool, result.call_id)
         self.tools.result(result.call_id, parts)
         opening = _first_text(parts)[:DENIAL_WITHIN_CHARACTERS]
         # What follows "Output:" was printed by a command that ran.
@@ -269,35 +269,32 @@ class Codex(Parser):
                 event.rationale = permissions.rationale_in(_first_text(parts))
             yield event
 
-    def _block(self, kind: str, parts: list[log.Part], **more: Any) -> Block:
-        image_tokens = [_image_tokens(part) for part in parts if part.type == "input_image"]
-        return Block(
-            session_id=self.session.session_id,
-            occurred_at=self.now,
-            kind=kind,
-            item_id=self._next_id(kind),
-            task_id=self.task_id or self.origin_id,
-            size_bytes=sum(size_of(part.text) for part in parts),
-            images=len(image_tokens),
-            image_tokens=sum(image_tokens),
-            **more,
-        )
+    def _block(self, kind: str, parts: list[log.Part]) -> Block:
+        block = self.new_block(kind, self._next_id(kind), 0)
+        block.task_id = self.task_id or self.origin_id
+        for part in parts:
+            block.size_bytes += size_of(part.text)
+            if part.type == "input_image":
+                block.images += 1
+                block.image_tokens += _image_tokens(part)
+        return block
+
+    def _tool_block(
+        self, kind: str, parts: list[log.Part], tool: str | None, call_id: str | None
+    ) -> Block:
+        block = self._block(kind, parts)
+        block.tool, block.call_id = tool, call_id
+        return block
 
     def _event(self, kind: str, **more: Any) -> Event:
-        return Event(
-            session_id=self.session.session_id,
-            occurred_at=self.now,
-            kind=kind,
-            item_id=self._next_id(kind),
-            task_id=self.task_id or self.origin_id,
-            **more,
-        )
+        task_id = self.task_id or self.origin_id
+        return self.new_event(kind, self._next_id(kind), task_id=task_id, **more)
 
     def _next_id(self, kind: str) -> str:
         """Most items have no id. Their place in the task is the same in a fork's copy."""
         series = f"{self.task_id or self.origin_id}:{kind}"
-        self.items_seen[series] += 1
-        return f"{series}:{self.items_seen[series]}"
+        place = self.items_seen[series] = self.items_seen.get(series, 0) + 1
+        return f"{series}:{place}"
 
     def _changed(self, key: object, value: object) -> bool:
         previous, self.states[key] = self.states.get(key), value
