@@ -15,7 +15,8 @@ SHELL_TOOLS = {"exec_command", "shell", "shell_command", "local_shell", "contain
 POLL_TOOLS = {"write_stdin", "wait"}
 STILL_RUNNING = re.compile(r"(?:Process|Script) running with (session|cell) ID (\w+)")
 # An `exec` program prints what it likes, but the model must see the id to poll it.
-PRINTED_SESSION = re.compile(r"""(?:session_id|SESSION_ID)["':= ]{1,4}(\d+)""")
+# It starts with one fixed character, which is searched for far faster than a choice of two.
+PRINTED_SESSION = re.compile(r"""_(?:id(?<=session_id)|ID(?<=SESSION_ID))["':= ]{1,4}(\d+)""")
 ID_WITHIN_CHARACTERS = 300
 
 
