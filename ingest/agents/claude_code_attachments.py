@@ -38,18 +38,21 @@ def sent_part(attachment: Raw) -> Sent:
     size, images = 0, []
     values: list[Any] = [peek(attachment, dict[str, Any])]
     while values:
-        match values.pop():
-            case str(text):
-                size += size_of(text)
-            case list(items):
-                values += items
-            case {"type": "image", "source": {"data": str(data)}} | {
-                "type": "image",
-                "file": {"base64": str(data)},
-            }:
-                images.append(data)
-            case {"type": "base64"}:
-                pass
-            case dict(fields):
-                values += [value for name, value in fields.items() if name not in UNSENT_FIELDS]
+        value = values.pop()
+        if isinstance(value, str):
+            size += size_of(value)
+        elif isinstance(value, list):
+            values += value
+        elif isinstance(value, dict) and value.get("type") != "base64":
+            if value.get("type") == "image" and (image := _image_in(value)) is not None:
+                images.append(image)
+            else:
+                values += [item for name, item in value.items() if name not in UNSENT_FIELDS]
     return Sent(header.type, size, images)
+
+
+def _image_in(fields: dict[str, Any]) -> str | None:
+    match fields:
+        case {"source": {"data": str(data)}} | {"file": {"base64": str(data)}}:
+            return data
+    return None
