@@ -117,7 +117,8 @@ class ClaudeCode(Parser):
                 yield from self._input(record, record.message)
         elif record.attachment:
             sent = sent_part(record.attachment)
-            block = self._block(record, "attachment", 0, sent.size_bytes, variant=sent.kind)
+            block = self._block(record, "attachment", 0, sent.size_bytes)
+            block.variant = sent.kind
             self._add_images(block, sent.images)
             yield block
         elif record.subtype == "compact_boundary":
@@ -157,7 +158,8 @@ class ClaudeCode(Parser):
             self.last_usage = usage
             yield from billed_requests(record, message, message.usage, self.session_id)
         for position, part in enumerate(message.parts):
-            block = self._block(record, "text", position, size_of(part.text), message_id=message.id)
+            block = self._block(record, "text", position, size_of(part.text))
+            block.message_id = message.id
             if part.type in ("thinking", "redacted_thinking"):
                 block.kind, block.size_bytes = "reasoning", size_of(part.thinking)
             elif part.type.endswith("tool_use"):
@@ -198,8 +200,9 @@ class ClaudeCode(Parser):
         """Fill in the result's block, and yield the events that the result implies."""
         pieces = as_parts(part.content, log.Part)
         block.kind, block.call_id, block.is_error = "tool_result", part.tool_use_id, part.is_error
-        block.size_bytes = sum(size_of(piece.text) for piece in pieces)
+        block.size_bytes = 0
         for piece in pieces:
+            block.size_bytes += size_of(piece.text)
             self._add_media(block, piece)
         self.tools.result(part.tool_use_id, record.tool_use_result)
         if call := self.open_calls.pop(part.tool_use_id, None):
@@ -242,16 +245,10 @@ class ClaudeCode(Parser):
                 image
             )
 
-    def _block(self, record: log.Record, kind: str, position: int, size: int, **more: Any) -> Block:
-        return Block(
-            session_id=self.session_id,
-            occurred_at=self.now,
-            kind=kind,
-            item_id=record.uuid,
-            position=position,
-            size_bytes=size,
-            **more,
-        )
+    def _block(self, record: log.Record, kind: str, position: int, size: int) -> Block:
+        block = self.new_block(kind, record.uuid, size)
+        block.position = position
+        return block
 
     def _event(self, record: log.Record, kind: str, **more: Any) -> Event:
         return self.new_event(kind, record.uuid, **more)
