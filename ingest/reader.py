@@ -46,10 +46,11 @@ def read_log(job: Job) -> Iterator[Row | Read]:
         size_bytes=job.file.size_bytes,
         modified_ns=job.file.modified_ns,
     )
+    path = Path(job.file.path)
     try:
-        if not job.is_gone and (parser := _recognise(Path(job.file.path), read)):
+        if not job.is_gone and (parser := _recognise(path, read)):
             read.agent, read.log_kind = parser.agent, parser.log_kind
-            yield from _rows(job, parser(Path(job.file.path)), read)
+            yield from _rows(job, parser(path), read)
     except (OSError, pa.ArrowException) as error:
         read.error = storable(getattr(error, "strerror", None) or str(error))
     except UnicodeDecodeError:
@@ -65,7 +66,8 @@ def read_log(job: Job) -> Iterator[Row | Read]:
 def _recognise(path: Path, read: Read) -> type[Parser] | None:
     jsonl.check_expansion(path)
     obstacle = None
-    layouts = [parser.layout for parser in PARSERS if path.suffix.lower() in parser.layout.suffixes]
+    suffix = path.suffix.lower()
+    layouts = [parser.layout for parser in PARSERS if suffix in parser.layout.suffixes]
     # A file that is named outright may have any suffix.
     for layout in dict.fromkeys(layouts or [JSON_LINES, *(parser.layout for parser in PARSERS)]):
         parsers = [parser for parser in PARSERS if parser.layout == layout]
@@ -94,7 +96,9 @@ def _rows(job: Job, parser: Parser, read: Read) -> Iterator[Row]:
         if cause and _is_unfinished(line):
             read.has_unfinished_line, cause = True, None
         record_id = _record_id(line, seed)
-        rows = [row for record in records for row in parser.rows(record)]
+        rows: list[Row] = []
+        for record in records:
+            rows += parser.rows(record)
         if not read.has_unfinished_line:
             read.last_line, read.digest = number, _chain(read.digest, record_id)
         if number > known_lines:
