@@ -4,7 +4,6 @@ agentbooks:
     duckdb:
       type: duckdb
       path: "{{ var('database_path', ':memory:') }}"
-      threads: 1
       config_options:
         autoinstall_known_extensions: false
     spark:
@@ -13,4 +12,3 @@ agentbooks:
       method: session
       host: unused
       schema: main
-      threads: 4

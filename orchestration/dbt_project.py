@@ -68,8 +68,8 @@ class DbtProject:
 
         (self.folder / "dbt.log").unlink(missing_ok=True)  # or it grows with every night
         arguments = ["build", "--exclude-resource-type", "unit_test", "--no-write-json"]
-        # A night's queries are short, so one can run while dbt prepares the next.
-        arguments += ["--threads", "2"] if self.warehouse.is_incremental else ["--full-refresh"]
+        arguments += ["--threads", str(self.warehouse.dbt_threads)]
+        arguments += [] if self.warehouse.is_incremental else ["--full-refresh"]
         # The fingerprint vouches for the parse, which dbt would take a second to check again.
         if self.manifest and not self.parsed:
             self.parsed = Manifest.from_msgpack((self.folder / PARSED_FILE).read_bytes())

@@ -87,5 +87,4 @@ def _query(name: str, table: Stored, folders: list[Path]) -> str:
     for file in files:
         if not file.exists():
             raise damaged(file, "it is missing")
-    # The empty part gives a type to every column, even one that older files lack.
-    return f"{table.empty} union all by name from {scan(files)}" if files else table.empty
+    return f"from {scan(files, table.types)}" if files else table.empty

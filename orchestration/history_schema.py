@@ -24,11 +24,14 @@ class Stored(NamedTuple):
     def empty(self) -> str:
         return f"select {self._cast('null')} where false"
 
+    @property
+    def types(self) -> dict[str, str]:
+        return {name: kind for kind, names in self.columns.items() for name in names.split()}
+
     def _cast(self, value: str) -> str:
         return ", ".join(
             f"cast({value.format(name=name)} as {kind}) as {name}"
-            for kind, names in self.columns.items()
-            for name in names.split()
+            for name, kind in self.types.items()
         )
 
 

@@ -19,6 +19,8 @@ from orchestration.settings import read_settings
 from orchestration.sql import literal
 from orchestration.warehouse import Warehouse
 
+PARQUET_OPTIONS = "(compression zstd, preserve_order false)"
+
 
 def publish(home: Home, marts: Sequence[Mapping[str, Any]]) -> None:
     settings, folder = read_settings(home), home.published
@@ -95,7 +97,7 @@ def _write(warehouse: Warehouse, marts: Sequence[Mapping[str, Any]], database: P
         for mart in marts:
             name = mart["name"]
             parquet = database.parent / "parquet" / f"{name}.parquet"
-            connection.execute(f"copy {name} to {literal(parquet)} (compression zstd)")
+            connection.execute(f"copy {name} to {literal(parquet)} {PARQUET_OPTIONS}")
             # Only Spark builds them elsewhere.
             connection.execute(f"create table if not exists marts.{name} as from {name}")
             connection.execute(f"comment on table marts.{name} is {_comment(mart)}")

@@ -1,7 +1,7 @@
 """Pieces of DuckDB's SQL."""
 
 import glob
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import duckdb
@@ -23,7 +23,13 @@ def literal(text: object) -> str:
     return "'" + str(text).replace("'", "''") + "'"
 
 
-def scan(files: Iterable[Path]) -> str:
+def scan(files: Iterable[Path], columns: Mapping[str, object] | None = None) -> str:
+    """`columns` has each name and type. One that an older file lacks is null there."""
+    fields = ", ".join(
+        f"'{name}': {{name: '{name}', type: '{kind}', default_value: null}}"
+        for name, kind in (columns or {}).items()
+    )
+    schema = f", schema = map {{{fields}}}" if columns else ""
     # DuckDB takes each path as a pattern, and a folder named x=y as a column.
     paths = ", ".join(literal(glob.escape(str(path))) for path in files)
-    return f"read_parquet([{paths}], union_by_name = true, hive_partitioning = false)"
+    return f"read_parquet([{paths}], hive_partitioning = false{schema})"

@@ -1,7 +1,7 @@
 """The private DuckDB files that dbt builds in. Nothing reads them but the refresh."""
 
 import shutil
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
@@ -12,13 +12,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from expectations.findings import Check, Finding
-from ingest.arrow import to_table
 from ingest.errors import BooksError
-from ingest.store import STORED, RawStore
+from ingest.store import RawStore
 from orchestration.history import History
 from orchestration.home import Home
 from orchestration.kept import Basis, Kept
-from orchestration.sql import DUCKDB_OPTIONS, literal, scan
+from orchestration.source_views import SourceViews
+from orchestration.sql import DUCKDB_OPTIONS, literal
 
 Stage = Literal["built", "checked"]
 # BI drivers bring their own DuckDB, and none before 2.0 opens its default format.
@@ -26,16 +26,15 @@ READABLE_BY_ALL = "(storage_version 'v1.0.0')"
 MOST_FREE_SHARE = 0.2
 LAST_BUILD = ("int_session_links", "int_projects", "int_price_versions", "int_regions")
 BYTES_PER_THREAD, BYTES_PER_RAW_BYTE = 220 * 10**6, 7
-# Copying such a file once takes about as long as opening it for each model.
-SMALL_FILE_BYTES = 128 * 2**10
 
 
-def _memory_limit(connection: duckdb.DuckDBPyConnection, raw_bytes: int) -> int:
+def _memory_limit(connection: duckdb.DuckDBPyConnection, raw_bytes: int, extra_threads: int) -> int:
     """Past it, DuckDB spills to disk. Its own default is most of the machine's memory."""
     ((threads, default),) = connection.sql(
         "select current_setting('threads'), parse_formatted_bytes(current_setting('memory_limit'))"
     ).fetchall()
-    return int(min(default, threads * BYTES_PER_THREAD + raw_bytes * BYTES_PER_RAW_BYTE))
+    wanted = (threads + extra_threads) * BYTES_PER_THREAD + raw_bytes * BYTES_PER_RAW_BYTE
+    return int(min(default, wanted))
 
 
 class Warehouse:
@@ -52,6 +51,11 @@ class Warehouse:
         self.basis_file = self.folder / "basis.json"
         self.kept = Kept(home)
         self.is_incremental = False
+
+    @property
+    def dbt_threads(self) -> int:
+        """A night's queries are short, so one can run while dbt prepares the next."""
+        return 2 if self.is_incremental else 1
 
     @contextmanager
     def connect(self) -> Iterator[duckdb.DuckDBPyConnection]:
@@ -72,26 +76,13 @@ class Warehouse:
             # Models put the larger side of a join first. DuckDB's guesses of their sizes are poor.
             connection.execute("set disabled_optimizers = 'join_order,build_side_probe_side'")
             raw_bytes = sum(path.stat().st_size for path in self.store.logs.glob("*/*"))
-            connection.execute(f"set memory_limit = '{_memory_limit(connection, raw_bytes)}B'")
-            self._gather_small_files(connection)
+            limit = _memory_limit(connection, raw_bytes, self.dbt_threads - 1)
+            connection.execute(f"set memory_limit = '{limit}B'")
+            views = SourceViews(connection, self.store, self.folder)
+            views.gather_history()
+            if not self.is_incremental:  # or staging holds the few rows that count
+                views.gather_logs()
             yield
-
-    def _gather_small_files(self, connection: duckdb.DuckDBPyConnection) -> None:
-        """Each night adds a file to every table, and every model would open them all again."""
-
-        def gather(view: str, small: str, large: Sequence[Path] = ()) -> None:
-            table = f"{view}_gathered"
-            rest = f"union all by name from {scan(large)}" if large else ""
-            connection.execute(f"create table {table} as from {small}")
-            connection.execute(f"create or replace view {view} as from {table} {rest}")
-
-        for name in () if self.is_incremental else STORED:  # staging holds a night's rows
-            files = self.store.files(name)
-            large = [file for file in files if file.stat().st_size > SMALL_FILE_BYTES]
-            small = sorted(set(files) - set(large))
-            gather(f"raw.{name}", scan([self.folder / f"{name}.parquet", *small]), large)
-        for view in ("history.refreshes", "history.effects"):
-            gather(view, view)
 
     def write_inputs(self, tables: Mapping[str, pa.Table]) -> None:
         shutil.rmtree(self.inputs, ignore_errors=True)
@@ -108,32 +99,18 @@ class Warehouse:
         self.basis_file.write_bytes(msgspec.json.encode(basis))
         seen = self.kept.take(basis, self.marts_file, self.kept_file)
         self.is_incremental = seen is not None
-        last_refresh = len(self.history.refresh_ids())
         with self.connect() as connection:
-            schemas = {
-                "raw": {name: self._raw_table(name) for name in STORED},
-                "new": {name: self._raw_table(name, but=seen or ()) for name in STORED},
-                "inputs": {path.stem: f"from {scan([path])}" for path in self.inputs.iterdir()},
-                "history": self.history.until(last_refresh),
-                "earlier_book": self.history.book(connection, last_refresh),
-            }
+            views = SourceViews(connection, self.store, self.folder)
+            views.add_logs(seen or set())
+            views.add_inputs(self.inputs)
+            views.add_history(self.history)
             if self.is_incremental:
-                schemas["last_build"] = {name: f"from kept.last_{name}" for name in LAST_BUILD}
-            for schema, views in schemas.items():
-                connection.execute(f"create schema {schema}")
-                for name, query in views.items():
-                    connection.execute(f"create view {schema}.{name} as {query}")
-
-    def _raw_table(self, name: str, but: Container[Path] = ()) -> str:
-        # The empty file gives every column a type, even one that older batches lack.
-        columns = self.folder / f"{name}.parquet"
-        pq.write_table(to_table(STORED[name], []), columns)
-        files = (file for file in self.store.files(name) if file not in but)
-        return f"from {scan([columns, *files])}"
+                views.create("last_build", {name: f"from kept.last_{name}" for name in LAST_BUILD})
 
     def copy_marts(self, target: Path) -> None:
         """DuckDB never gives back the room of replaced rows, so a wasteful file is written anew."""
         with self.connect() as connection:
+            connection.execute("checkpoint marts")  # the one on closing fails silently
             ((share_free,),) = connection.sql(
                 "select free_blocks / total_blocks from pragma_database_size() "
                 "where database_name = 'marts'"
@@ -149,6 +126,7 @@ class Warehouse:
         with self.connect() as connection:
             for name in LAST_BUILD:
                 connection.execute(f"create or replace table kept.last_{name} as from {name}")
+            connection.execute("checkpoint kept")
         basis = msgspec.json.decode(self.basis_file.read_bytes(), type=Basis)
         self.kept.leave(basis, self.kept_file)
 

@@ -2,12 +2,16 @@
 
 import shutil
 
+import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from harness import rows_of
 from old_homes import HOMES
 
 from ingest.raw_format import FORMAT_VERSION
 from ingest.store import STORED
+from orchestration.sql import scan
 
 # At $2, $0.50 and $3 a million for input, cache reads and cache writes, and $10 for output.
 ADA_BEFORE, BO_BEFORE = 2 + 0.5 + 3 + 10, 2 * 10
@@ -47,3 +51,11 @@ def test_its_next_refresh_gives_the_same_totals(builder, home):
     assert built.rows("select sum(compactions) from fct_run_ledger") == [(1,)]
     assert built.rows("select source_file from chk_bad_lines") == [("/logs/ada/a.jsonl",)]
     assert audit(home, 2, 3) == [ADA + BO + CY, 0, 0, ADA + BO + CY]
+
+
+def test_a_column_that_an_older_file_lacks_is_null_there(tmp_path):
+    files = [tmp_path / "old.parquet", tmp_path / "new.parquet"]
+    pq.write_table(pa.table({"b": [1]}), files[0])
+    pq.write_table(pa.table({"a": ["x"], "b": [2]}), files[1])
+    rows = duckdb.sql(f"from {scan(files, {'a': 'string', 'b': 'bigint'})}").fetchall()
+    assert rows == [(None, 1), ("x", 2)]

@@ -31,6 +31,7 @@ DRIVER_THREADS = max(cores(), 4)
 
 class SparkWarehouse(Warehouse):
     engine = "spark"
+    dbt_threads = 4
 
     def __init__(self, home: Home) -> None:
         super().__init__(home)
