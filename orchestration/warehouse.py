@@ -105,7 +105,8 @@ class Warehouse:
             views.add_inputs(self.inputs)
             views.add_history(self.history)
             if self.is_incremental:
-                views.create("last_build", {name: f"from kept.last_{name}" for name in LAST_BUILD})
+                copies = {name: f"from kept.last_{name}" for name in LAST_BUILD}
+                views.create("last_build", copies | {"fct_turns": "from marts.fct_turns"})
 
     def copy_marts(self, target: Path) -> None:
         """DuckDB never gives back the room of replaced rows, so a wasteful file is written anew."""

@@ -188,7 +188,7 @@ def test_at_any_doubt_the_build_is_full(builder, tmp_path, change, is_incrementa
     load(builder.store, tmp_path)
     start(builder)
     with builder.warehouse.connect() as connection:
-        for name in LAST_BUILD:
+        for name in (*LAST_BUILD, "marts.fct_turns"):
             connection.execute(f"create table {name} as select 1")
     shutil.copyfile(builder.warehouse.marts_file, builder.home.marts_file)
     builder.warehouse.keep()

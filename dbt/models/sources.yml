@@ -29,6 +29,7 @@ sources:
       - {name: int_projects, description: Its project for each folder.}
       - {name: int_price_versions, description: Its rates.}
       - {name: int_regions, description: Its regional multipliers.}
+      - {name: fct_turns, description: "Its turns, until this build replaces some."}
 
   - name: inputs
     description: The price seeds, the team's own prices and the settings, as of this refresh.

@@ -143,18 +143,40 @@ def a_pull_request_takes_in_its_branch(case):
     assert case.select("task_id", "fct_run_ledger") == ["late/shop#7"] * 2
 
 
-PRICES = "model,valid_from,input_usd_per_mtok,output_usd_per_mtok\n"
-FIRST_PRICES = f"{PRICES}withdrawn,2026-01-01,5,0\n"
-SECOND_PRICES = f"{PRICES}novel,2026-01-01,3,0\nclaude-3-5-sonnet,2026-01-01,7,0\n"
+PRICES = "model,valid_from,input_usd_per_mtok,output_usd_per_mtok,valid_to"
+FIRST_PRICES = f"""{PRICES}
+withdrawn,2026-01-01,5,0
+cut,2026-01-01,4,0
+ended,2026-01-01,6,0
+"""
+SECOND_PRICES = f"""{PRICES}
+novel,2026-01-01,3,0
+claude-3-5-sonnet,2026-01-01,7,0
+claude-3-5-haiku-20241022,2026-01-01,9,0
+cut,2026-01-01,4,0
+cut,2026-10-10,1,0
+ended,2026-01-01,6,0,2026-10-10
+"""
 
 
 @cases.add
 def prices_are_back_dated_or_withdrawn(case):
-    for model in ("claude-3-5-sonnet-20240620", "Novel", "withdrawn"):
+    for model in ("claude-3-5-haiku-20241022", "claude-3-5-sonnet-20240620", "Novel", "withdrawn"):
         case.transcript(model.lower(), model=model).reply(MILLION)
     yield
     yield
-    assert case.sessions("cost_usd") == [7, 3, None]
+    assert case.sessions("cost_usd") == [9, 7, 3, None]
+
+
+@cases.add
+def a_price_that_ends_touches_only_later_turns(case):
+    for model in ("cut", "ended"):
+        case.transcript(f"{model}-after", model=model).reply(MILLION)
+        case.transcript(f"{model}-before", EARLIER, model=model).reply(MILLION)
+    yield
+    yield
+    assert case.sessions("cost_usd") == [1, 4, None, 6]
+    assert not case.built.rows("from int_touched_sessions where session_id like '%-before'")
 
 
 @cases.add

@@ -13,7 +13,7 @@ with places as (
         cwd,
         repository,
         false as is_checkout
-    from {{ ref('int_session_uses') }}
+    from {{ ref('int_session_places') }}
 ),
 
 paths as (

@@ -23,12 +23,29 @@ with
     ),
 {% endfor %}
 
+-- One thread stands for all that have an id. As a number, since `min` of a text cannot spill.
 arrivals as (
     select
         id,
-        min(session_id) as session_id
+        min(hash(session_id)) as session_hash
     from new_ids
     group by id
+),
+
+sharers as (
+    select distinct
+        raw_ids.session_id,
+        arrivals.session_hash
+    from raw_ids
+    inner join arrivals on raw_ids.id = arrivals.id
+    where hash(raw_ids.session_id) <> arrivals.session_hash
+),
+
+new_threads as (
+    {% for table in ['usage', 'blocks', 'events'] %}
+        select distinct session_id from {{ source('new', table) }}
+        {{ 'union distinct' if not loop.last }}
+    {% endfor %}
 ),
 
 threads as (
@@ -46,10 +63,10 @@ daily_logs as (
 
 links as (
     select
-        raw_ids.session_id,
-        arrivals.session_id as linked_id
-    from raw_ids
-    inner join arrivals on raw_ids.id = arrivals.id
+        sharers.session_id,
+        new_threads.session_id as linked_id
+    from sharers
+    inner join new_threads on sharers.session_hash = hash(new_threads.session_id)
     {% for relation, session_id, linked_id in [
         ('threads', 'session_id', 'parent_session_id'),
         ('threads', 'session_id', 'forked_from_id'),

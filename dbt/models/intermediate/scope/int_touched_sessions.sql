@@ -2,14 +2,26 @@
 {% set all_sessions = ref('int_sessions') %}
 
 {% if is_incremental() %}
-    with recursive uses as (
-        select * from {{ ref('int_session_uses') }}
+    -- A version that has only been cut short, or drawn out, holds until the earlier of its ends.
+    with recursive price_changes as (
+        select
+            * exclude (valid_to, changed_after, source),
+            case when count(*) = 2 then min(valid_to) else min(valid_from) end as since
+        from {{ changed_rows('int_price_versions') }} as versions
+        group by all
     ),
 
-    repriced_models as (
-        select model from {{ changed_rows('int_price_versions') }} as versions
+    repriced as (
+        select
+            model,
+            min(since) as since
+        from price_changes
+        group by model
         union all
-        select model from {{ changed_rows('int_regions') }} as regions
+        select
+            model,
+            null as since
+        from {{ changed_rows('int_regions') }} as regions
     ),
 
     -- A file's latest reading says whose all of its lines are.
@@ -35,16 +47,17 @@
             where record_id in (select reparsed.record_id from reparsed)
             union all
         {% endfor %}
-        select uses.session_id
-        from uses
-        left join {{ ref('int_model_names') }} as model_names
-            on uses.logged_name = model_names.logged_name
-        inner join repriced_models on repriced_models.model in (uses.logged_name, model_names.model)
-        union all
-        select uses.session_id
-        from uses
+        {% for model in ['lower(turns.model)', 'turns.priced_model'] %}
+            select turns.session_id
+            from {{ source('last_build', 'fct_turns') }} as turns
+            inner join repriced on {{ model }} = repriced.model
+            where repriced.since is null or turns.occurred_at >= repriced.since
+            union all
+        {% endfor %}
+        select places.session_id
+        from {{ ref('int_session_places') }} as places
         inner join {{ changed_rows('int_projects') }} as moved
-            on uses.cwd = moved.cwd and coalesce(uses.repository, '') = moved.repository
+            on places.cwd = moved.cwd and coalesce(places.repository, '') = moved.repository
     ),
 
     links as (

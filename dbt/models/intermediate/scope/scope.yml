@@ -1,8 +1,8 @@
 version: 2
 
 models:
-  - name: int_session_uses
-    description: The folders and models that each thread's rows name.
+  - name: int_session_places
+    description: The folders and remotes that each thread's rows name.
   - name: int_session_links
     description: >
       One row per pair of threads whose figures may depend on each other: a subagent and its parent,
