@@ -3,7 +3,7 @@
     uv run python benchmarks/engines.py SMALL_TEAM_DIR LARGE_TEAM_DIR
 
 The difference between the two teams separates the fixed cost from that of a turn. A first refresh
-parses and builds. A rebuild has no new logs, and is most of a night's work in a long history.
+parses and builds. A rebuild is a full build with no new logs, as each night's is on Spark.
 """
 
 import argparse
@@ -23,10 +23,10 @@ def figures(engine: str, team_dir: Path, master: str) -> tuple[int, dict[str, fl
         variables = {"AGENTBOOKS_HOME": str(home)}
         home.mkdir()
         found = {"Logs, MB": size_of(team_dir) / 1e6}
+        (home / "agentbooks.toml").write_text(f'engine = "{engine}"\nspark_master = "{master}"')
+        command = [AGENTBOOKS, "refresh", "--full", "--team-dir", team_dir]
         for job in ("First refresh", "Rebuild"):
-            # Written each time, or the second refresh would see that nothing has changed.
-            (home / "agentbooks.toml").write_text(f'engine = "{engine}"\nspark_master = "{master}"')
-            run = measure([AGENTBOOKS, "refresh", "--team-dir", team_dir], scratch, variables)
+            run = measure(command, scratch, variables)
             found[f"{job}, seconds"] = run.seconds
             found[f"{job}, CPU seconds"] = run.cpu_seconds
             found[f"{job}, peak memory in MB"] = run.peak_bytes / 1e6

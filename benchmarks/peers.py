@@ -69,6 +69,16 @@ class Bench:
         shutil.rmtree(self.home, ignore_errors=True)
         return self.refresh()
 
+    def nightly_refresh(self) -> Run:
+        """Each round starts from the home as it is now."""
+        before, runs = shutil.copytree(self.home, self.scratch / "before"), []
+        for _ in range(self.options.rounds):
+            shutil.rmtree(self.home)
+            shutil.copytree(before, self.home)
+            os.sync()
+            runs.append(self.refresh())
+        return median_run(runs)
+
     def questions(self) -> dict[str, Run]:
         return {
             name: self.run(AGENTBOOKS, *words, rounds=QUICK_ROUNDS)
@@ -117,7 +127,7 @@ def month(bench: Bench, night: Path) -> tuple[list[list[str]], dict[str, Run]]:
     cold_sync = bench.agentsview("sync")
     idle, idle_sync = bench.refresh(rounds), bench.agentsview("sync", rounds=rounds)
     bench.add(night)
-    nightly, nightly_sync = bench.refresh(), bench.agentsview("sync")
+    nightly, nightly_sync = bench.nightly_refresh(), bench.agentsview("sync")
     daily = ["usage", "daily", "--all", "--offline", "--no-sync", "--json"]
     report = bench.agentsview(*daily, rounds=QUICK_ROUNDS)
     print(bench.compare_tokens("agentsview", report))
@@ -140,15 +150,20 @@ def month(bench: Bench, night: Path) -> tuple[list[list[str]], dict[str, Run]]:
 def history(bench: Bench, night: Path, answers: dict[str, Run]) -> list[list[str]]:
     cold = bench.cold_refresh()
     bench.add(night)
-    nightly, scan = bench.refresh(), bench.ccusage()
+    nightly, scan = bench.nightly_refresh(), bench.ccusage()
     print(bench.compare_tokens("ccusage, on the long history", scan))
     footprint(bench, {"Cold refresh": cold, "One more night": nightly})
+    questions, idle = bench.questions(), bench.refresh(bench.options.rounds)
+    (bench.home / "inputs/prices.csv").write_text(WHAT_IF)
+    repriced = bench.refresh()
     return [
         row("Long history: cold `refresh`", cold, "ccusage", scan, None),
         row("Long history: one more night", nightly, "ccusage", scan, 0.5),
+        row("Long history: nothing new", idle, "ccusage", scan, None),
+        row("Long history: one model's price, back-dated", repriced, "ccusage", scan, None),
         *(
             row(f"Long history: `{name}`", run, "ours, on the month", answers[name], 2)
-            for name, run in bench.questions().items()
+            for name, run in questions.items()
         ),
     ]
 

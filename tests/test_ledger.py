@@ -46,6 +46,19 @@ def older_transcripts_show_only_denials(case):
 
 
 @cases.add
+def another_runs_call_of_the_same_id_hides_no_retry(case):
+    for thread, calls in (("a", [{"cmd": "npm ci"}, ESCALATED]), ("b", [ESCALATED])):
+        log = case.rollout(thread)
+        log.task()
+        for number, arguments in enumerate(calls):
+            log.call("exec_command", arguments, "No network.")
+            for line in log.lines[-2:]:
+                line["payload"]["call_id"] = f"call_{number}"
+    yield
+    assert sorted(case.select("unsandboxed_retries", "fct_run_ledger")) == [0, 1]
+
+
+@cases.add
 def the_reviewers_verdict_and_tokens_go_to_the_run_it_reviewed(case):
     log = case.rollout()
     log.task()
