@@ -47,7 +47,8 @@ class Leavers(msgspec.Struct, dict=True):
         return path.startswith(HIDDEN_FILES) or self.file_digest(path) in self.files
 
     def name(self, name: str) -> str:
-        return self._pseudonym(name) if self.digest(name.lower()) in self.names else name
+        is_leaver = self.names and self.digest(name.lower()) in self.names
+        return self._pseudonym(name) if is_leaver else name
 
     def file_digest(self, path: str) -> str:
         """The same before and after anyone whose name is one of its folders is forgotten."""

@@ -1,5 +1,6 @@
 """Work that other processes can begin while this one imports Dagster and dbt."""
 
+import os
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
@@ -22,6 +23,8 @@ def started_checker(home: Home) -> Iterator[Executor]:
     """The process that runs Great Expectations, whose import takes seconds."""
     checker = worker_pool(1)
     try:
+        if hasattr(os, "nice"):  # it is needed last, so it takes the time that others leave
+            checker.submit(os.nice, 10)
         checker.submit(warm_up)
         checker.submit(prepare_shell, home.dashboard_cache)
         yield checker
