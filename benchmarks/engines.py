@@ -24,7 +24,7 @@ def figures(engine: str, team_dir: Path, master: str) -> tuple[int, dict[str, fl
         home.mkdir()
         found = {"Logs, MB": size_of(team_dir) / 1e6}
         (home / "agentbooks.toml").write_text(f'engine = "{engine}"\nspark_master = "{master}"')
-        command = [AGENTBOOKS, "refresh", "--full", "--team-dir", team_dir]
+        command = [AGENTBOOKS, "refresh", "--full", "--team-dir", str(team_dir)]
         for job in ("First refresh", "Rebuild"):
             run = measure(command, scratch, variables)
             found[f"{job}, seconds"] = run.seconds
