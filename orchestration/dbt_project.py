@@ -89,7 +89,7 @@ class DbtProject:
                 *("--vars", self.variables, "--no-send-anonymous-usage-stats"),
             ]
         )
-        # Told not to keep its connection, dbt would write a checkpoint after every model.
+        # Not `keep_open: false` in the profile, which writes a checkpoint after every model.
         DuckDBConnectionManager.close_all_connections()
         cause = outcome.exception
         while isinstance(cause, Exception):

@@ -59,7 +59,8 @@ class SourceViews:
 
     def _rows(self, name: str, files: Iterable[Path]) -> str:
         empty = self.scratch / f"{name}.parquet"  # gives the columns, even with no other file
-        pq.write_table(to_table(STORED[name], []), empty)
+        if not empty.exists():
+            pq.write_table(to_table(STORED[name], []), empty)
         table = self.connection.sql(f"from {scan([empty])}")
         columns = dict(zip(table.columns, table.types, strict=True))
         return f"from {scan([empty, *sorted(files)], columns)}"

@@ -1,5 +1,6 @@
 {# A raw table's rows with their file, less those whose line a newer parser has read since. #}
-{% macro logged_rows(table, touched_only=false) -%}
+{% macro logged_rows(table) -%}
+{% set is_sliced = table in ('usage', 'blocks', 'events') -%}
 select
     logged.*,
     coalesce(logged.named_agent, file_reads.agent) as agent,
@@ -8,7 +9,7 @@ select
     file_reads.source_file,
     file_reads.read_number,
     file_reads.parser_version
-from {{ touched_rows(table) if touched_only else source('raw', table) }} as logged
+from {{ touched_rows(table) if is_sliced else source('raw', table) }} as logged
 inner join {{ ref('stg_raw__reads') }} as file_reads on logged.read_id = file_reads.read_id
 {# Joins, since `not exists` makes DuckDB hold the whole table in memory. #}
 left join (

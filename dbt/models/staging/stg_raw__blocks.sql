@@ -1,1 +1,1 @@
-{{ logged_rows('blocks', touched_only=true) }}
+{{ logged_rows('blocks') }}

@@ -1,1 +1,1 @@
-{{ logged_rows('events', touched_only=true) }}
+{{ logged_rows('events') }}

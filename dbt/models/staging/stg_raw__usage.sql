@@ -1,5 +1,5 @@
 with logged as (
-    {{ logged_rows('usage', touched_only=true) }}
+    {{ logged_rows('usage') }}
 ),
 
 counted as (
